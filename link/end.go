@@ -103,9 +103,9 @@ func (s *Sum) add(other Sum) {
 
 // List is transactions in trail order, with only the tables that are compared.
 type List struct {
-	Entries []Entry `json:"entries"`
+	Entries []Entry
 	// Cut says that there are more.
-	Cut bool `json:"cut"`
+	Cut bool
 
 	counts int
 }

@@ -46,7 +46,7 @@ func (x *Index) List(ctx context.Context, q Query) (*List, error) {
 		overlapping, err := x.overlapping(&q)
 		return toList(overlapping, &q), err
 	})
-	list := &List{Entries: []Entry{}}
+	list := &List{}
 	for i := 0; i < len(overlapping) && err == nil && !list.Cut; i++ {
 		var entries []Entry
 		entries, err = inTurn(ctx, x, func() ([]Entry, error) { return x.entries(&overlapping[i], &q) })

@@ -123,7 +123,7 @@ func checkList(list *link.List, q link.Query) error {
 	if len(list.Entries) > q.Limit {
 		return errors.New("the peer has listed more transactions than were asked for")
 	}
-	if list.Entries == nil || list.Cut && len(list.Entries) == 0 && q.Limit > 0 {
+	if list.Cut && len(list.Entries) == 0 && q.Limit > 0 {
 		return errors.New("the peer's reply is not an exporter's")
 	}
 	for _, e := range list.Entries {

@@ -105,6 +105,10 @@ func get[T reading](ctx context.Context, c *Client, path string, query url.Value
 	if err != nil {
 		return nil, err
 	}
+	return decode[T](c, text)
+}
+
+func decode[T reading](c *Client, text []byte) (*T, error) {
 	var result T
 	if err := json.Unmarshal(text, &result); err != nil {
 		return nil, fmt.Errorf("the reply of %s is not an exporter's", c.url.Host)
@@ -159,7 +163,7 @@ func (s *source) List(ctx context.Context, q link.Query) (*link.List, error) {
 	list := &link.List{}
 	for next := q; ; {
 		next.Limit = min(q.Limit-len(list.Entries), pageEntries)
-		page, err := get[link.List](ctx, s.client, listPath, s.sender.query(request{Query: next}))
+		page, err := s.client.page(ctx, s.sender.query(request{Query: next}))
 		if err == nil {
 			err = checkList(page, next)
 		}

@@ -251,7 +251,7 @@ func TestReplyIsInput(t *testing.T) {
 			wantError(t, err, c.want)
 		})
 	}
-	source := client(t, serve(t, text(encoded(t, link.List{Entries: []link.Entry{{Transaction: listing.Transaction{CSN: "5; rm"}}}})))).Source(peer.Sender{})
+	source := answering(t, pageOf(t, 1, "5; rm")).Source(peer.Sender{})
 	_, err := source.List(t.Context(), link.Query{Limit: 1})
 	wantError(t, err, "no CSN or XID")
 	_, err = source.List(t.Context(), link.Query{})
@@ -269,6 +269,21 @@ func encoded(t *testing.T, value any) string {
 	return string(text)
 }
 
+// pageOf has one transaction, whatever its head promises.
+func pageOf(t *testing.T, promised int, csn trail.CSN) string {
+	entry := link.Entry{Transaction: listing.Transaction{CSN: csn}, End: trail.Position{RBA: 100}}
+	return fmt.Sprintf(`{"entries":%d,"cut":false}`+"\n%s\n", promised, encoded(t, entry))
+}
+
+func TestPageThatEndsEarlyIsNoShortList(t *testing.T) {
+	list, err := answering(t, pageOf(t, 1, "5")).Source(pump).List(t.Context(), link.Query{Limit: 5})
+	if must(t, err); len(list.Entries) != 1 || list.Entries[0].CSN != "5" {
+		t.Errorf("a whole page gives %+v", list)
+	}
+	_, err = answering(t, pageOf(t, 2, "5")).Source(pump).List(t.Context(), link.Query{Limit: 5})
+	wantError(t, err, "has 1 of 2 transactions")
+}
+
 func hostWith(process string) linkstate.Host {
 	return linkstate.Host{Deployments: []linkstate.Deployment{{Processes: []linkstate.Process{{Name: process}}}}, Audits: []linkstate.Audit{{Complete: true}}}
 }
@@ -278,7 +293,7 @@ func answering(t *testing.T, body string) *peer.Client {
 }
 
 func TestAbsentFieldIsNoEmptyAnswer(t *testing.T) {
-	for _, body := range []string{`{}`, `null`, `{"count":0}`, `{"cut":false}`, `{"cut":false,"entries":null}`, `{"cut":true,"entries":[]}`} {
+	for _, body := range []string{`{}`, `null`, `{"count":0}`, `{"cut":false}`, `{"cut":false,"entries":null}`, `{"cut":true,"entries":0}`, `{"cut":false,"entries":1}` + "\n{}"} {
 		source := answering(t, body).Source(peer.Sender{})
 		_, err := source.Sum(t.Context(), link.Query{})
 		wantError(t, err, "not an exporter's")

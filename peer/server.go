@@ -50,9 +50,9 @@ func NewServer(exporter Exporter) *Server {
 func (s *Server) Register(mux *http.ServeMux) {
 	for path, handle := range map[string]http.Handler{
 		hostPath:                          s.queries.limit(http.HandlerFunc(s.host)),
-		extentPath:                        s.queries.limit(answer(s, cover)),
-		sumPath:                           s.queries.limit(answer(s, sum)),
-		listPath:                          s.lists.limit(answer(s, list)),
+		extentPath:                        s.queries.limit(answer(s, cover, reply)),
+		sumPath:                           s.queries.limit(answer(s, sum, reply)),
+		listPath:                          s.lists.limit(answer(s, list, replyPage)),
 		"/trails/{deployment}/{trail...}": s.listings.Limit(http.HandlerFunc(s.listing)),
 	} {
 		mux.HandleFunc("GET "+path, s.onlyWithPeers(handle))
@@ -85,7 +85,7 @@ func list(ctx context.Context, source link.Source, r request) (*link.List, error
 }
 
 // answer serves one of link.Source's calls.
-func answer[T reading](s *Server, call func(context.Context, link.Source, request) (*T, error)) http.HandlerFunc {
+func answer[T link.Extent | link.Sum | link.List](s *Server, call func(context.Context, link.Source, request) (*T, error), send func(http.ResponseWriter, *T)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		source := s.exporter.Sent(senderIn(r.URL.Query()))
 		if source == nil {
@@ -105,14 +105,14 @@ func answer[T reading](s *Server, call func(context.Context, link.Source, reques
 		case err != nil:
 			http.Error(w, err.Error(), http.StatusInternalServerError)
 		default:
-			reply(w, result)
+			send(w, result)
 		}
 	}
 }
 
-// reading is what a peer can ask for.
+// reading is one JSON value of a reply.
 type reading interface {
-	linkstate.Host | link.Extent | link.Sum | link.List
+	linkstate.Host | link.Extent | link.Sum | pageHead | link.Entry
 }
 
 func reply[T reading](w http.ResponseWriter, result *T) {
