@@ -118,3 +118,23 @@ func TestTheSidecarsLedgerLiesOnTheTrailsVolume(t *testing.T) {
 		t.Errorf("it may write to %+v, want %+v", writable, want)
 	}
 }
+
+func TestComposeKeepsTheLedgerInANamedVolume(t *testing.T) {
+	var project struct {
+		Services map[string]struct {
+			User    string
+			Volumes []string
+		}
+		Volumes map[string]struct{}
+	}
+	if err := yaml.Unmarshal([]byte(read(t, "compose/exporter.yml")), &project); err != nil {
+		t.Fatal(err)
+	}
+	exporter := project.Services["exporter"]
+	if _, named := project.Volumes["ledger"]; !named || !slices.Contains(exporter.Volumes, "ledger:"+stateDir) {
+		t.Errorf("it mounts %q, and names the volumes %v", exporter.Volumes, project.Volumes)
+	}
+	if exporter.User != "" {
+		t.Errorf("it runs as %s, but a new volume belongs to the image's user", exporter.User)
+	}
+}
