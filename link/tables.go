@@ -179,8 +179,11 @@ func (t *tables) noteRows(met *table) {
 	}
 }
 
+// narrow leaves the tables that are compared, in the order in which a peer's come.
 func (t *tables) narrow(tx listing.Transaction) listing.Transaction {
-	return tx.Only(func(name string) bool { return t.meet(name, tx.CSN).hash != 0 })
+	narrowed := tx.Only(func(name string) bool { return t.meet(name, tx.CSN).hash != 0 })
+	narrowed.Tables.Sort()
+	return narrowed
 }
 
 func (t *tables) leftOut() (all []linkstate.LeftOut) {

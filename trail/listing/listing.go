@@ -101,9 +101,16 @@ func (t Tables) WithoutCatalogs() map[string]uint64 {
 	return records
 }
 
-// Sorted returns a copy in the order of names.
+// Sort puts them in the order of names. Equal is much quicker for two in the same order.
+func (t Tables) Sort() {
+	slices.SortFunc(t, func(a, b trail.TableRecords) int { return cmp.Compare(a.Table, b.Table) })
+}
+
+// Sorted returns a copy in that order.
 func (t Tables) Sorted() Tables {
-	return slices.SortedFunc(slices.Values(t), func(a, b trail.TableRecords) int { return cmp.Compare(a.Table, b.Table) })
+	sorted := slices.Clone(t)
+	sorted.Sort()
+	return sorted
 }
 
 // MarshalJSON implements json.Marshaler.
@@ -125,7 +132,8 @@ func (t *Tables) UnmarshalJSON(text []byte) error {
 	for name, records := range byName {
 		tables = append(tables, trail.TableRecords{Table: name, Records: records})
 	}
-	*t = tables.Sorted()
+	tables.Sort()
+	*t = tables
 	return nil
 }
 
