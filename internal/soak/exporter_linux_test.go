@@ -28,7 +28,8 @@ type exporter struct {
 	// exited is closed once exit is set.
 	exited chan struct{}
 	exit   error
-	killed bool
+	// ended says that the test has stopped or killed it.
+	ended bool
 }
 
 // startExporter runs the daemon until the test ends, and then requires a clean
@@ -65,14 +66,15 @@ func (e *exporter) kill() {
 	e.t.Helper()
 	must(e.t, e.process.Kill())
 	<-e.exited
-	e.killed = true
+	e.ended = true
 	e.client.CloseIdleConnections()
 }
 
 func (e *exporter) stop() {
-	if e.killed {
+	if e.ended {
 		return
 	}
+	e.ended = true
 	e.client.CloseIdleConnections()
 	_ = e.process.Signal(syscall.SIGTERM) // it has died if this fails, which exit shows
 	select {
