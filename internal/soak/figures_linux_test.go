@@ -35,13 +35,23 @@ func (r *run) figures() figures {
 	m := r.scrape()
 	f.series = bytes.Count(m, []byte("\n")) - 1 - bytes.Count(m, []byte("\n#"))
 	f.early, f.late = growth(r.resident, 0.5)
-	f.scrapeCPU = r.cpuPerScrape(2 * r.site.interval)
+	f.scrapeCPU = r.usualCPUPerScrape()
 	for _, l := range r.site.loads {
 		f.records += l.written.inserts + l.written.updates + l.written.deletes
 		f.rate += float64(l.written.bytes) / r.took.Seconds()
 		f.purged, f.replaced = f.purged+l.purged, f.replaced+l.replaced
 	}
 	return f
+}
+
+// usualCPUPerScrape is a median. One sample lasts seconds, so a busy neighbour can spoil it.
+func (r *run) usualCPUPerScrape() time.Duration {
+	samples := make([]time.Duration, 5)
+	for i := range samples {
+		samples[i] = r.cpuPerScrape(2 * r.site.interval)
+	}
+	r.t.Logf("CPU a scrape: %v", samples)
+	return quantile(samples, 0.5)
 }
 
 // growth returns a quantile of the second quarter and of the last.
